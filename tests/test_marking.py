@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import shutil
 
 import nbformat
@@ -176,6 +177,17 @@ def test_a_draft_counts_only_once_the_better_file_is_withdrawn(week):
     assert "marks-received.csv" in week.table("flags")[0]["note"]
     (week.folder / "marks-received.csv").write_text("assignment;ID;file;code\n")
     assert week.grade() == 0 and week.totals()[1] == "0" and not week.table("flags")
+
+
+@pytest.mark.parametrize("table", ["written", "received"])
+def test_a_table_saved_as_a_workbook_stops_the_run_before_any_marking(week, table, capsys):
+    week.hand_in("a.ipynb", "101", "It adds.")
+    assert week.grade() == 0 and "for the code of" in capsys.readouterr().out
+    (week.folder / f"marks-{table}.xlsx").touch()
+    os.utime(week.folder / f"marks-{table}.csv", (10**9, 10**9))
+    assert week.grade() != 0
+    said = "".join(capsys.readouterr())
+    assert f"marks-{table}.xlsx is newer" in said and "for the code of" not in said
 
 
 @pytest.mark.parametrize("change", ["heading", "retyped", "no ids", "in the question"])

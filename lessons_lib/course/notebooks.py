@@ -28,7 +28,7 @@ class Cell(NamedTuple):
     def fingerprint(self) -> str:
         """The same for two cells that differ only in their line ends and trailing spaces."""
         lines = filter(None, map(str.rstrip, self.source.strip().splitlines()))
-        return _digest("\n".join(lines))
+        return digest("\n".join(lines))
 
     @property
     def metadata(self) -> dict[str, Any]:
@@ -43,7 +43,7 @@ class Cell(NamedTuple):
 
     def came_with(self, line: str) -> bool:
         """Does its stamp say that this line was there when it was handed out?"""
-        return not line.strip() or _digest(line.strip()) in str(self.metadata.get(STAMP))
+        return not line.strip() or digest(line.strip()) in str(self.metadata.get(STAMP))
 
     @property
     def title(self) -> str:
@@ -77,7 +77,7 @@ def cells(content: bytes) -> list[Cell]:
 
 def stamped(saved: dict[str, Any], is_ours: bool) -> dict[str, Any]:
     """A cell that knows what it held when it was handed out, and if an instructor made it."""
-    stamp = {STAMP: " ".join(_digest(line.strip()) for line in saved["source"] if line.strip())}
+    stamp = {STAMP: " ".join(digest(line.strip()) for line in saved["source"] if line.strip())}
     mark = {} if is_ours else {MARK: True}
     return saved | {"metadata": saved.get("metadata", {}) | stamp | mark}
 
@@ -119,5 +119,6 @@ def newest_first(folder: Path, edition: Edition) -> list[Path]:
     return sorted(others, key=lambda path: -path.stat().st_mtime)
 
 
-def _digest(text: str) -> str:
+def digest(text: str) -> str:
+    """Ten characters that stand for a text."""
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]

@@ -39,14 +39,17 @@ def grade(
 ) -> None:
     """Mark every file and write the tables. After Ctrl-C, write the files' marks so far."""
     tables.require_writable(out)
-    theirs, column = out.with_name(f"{out.stem}-written.csv"), upload.named_column(roster, column)
-    written.read(theirs)  # a fault in it should show before the marking, which takes long
+    theirs, received = (out.with_name(f"{out.stem}-{end}.csv") for end in ("written", "received"))
+    # A fault in any of these should show before the marking, which takes long.
+    column = upload.named_column(roster, column)
+    written.read(theirs)
+    receipts.read(received)
+
     marked = _mark_all(folder, marker, workers)
     stopped = any(each.fault == STOPPED for each in marked)
     works = [work for each in marked for work in each.works]
     unread = [m.file.name for m in marked if m.fault and m.file.meant_as_notebook]
     entries, notes = ([], []) if stopped else classbook.entries(works, unread, roster)
-    received = out.with_name(f"{out.stem}-received.csv")
     listed, gone = receipts.table(entries, received, roster)
     notes += gone
 
@@ -57,12 +60,10 @@ def grade(
     if any(entry.assignment.questions for entry in entries):
         rows, flags = written.table(entries, written.read(theirs), roster)
         notes += [*flags, *classbook.identical(works, roster)]
-        with storage.replacing(theirs) as file:
-            file.write(sheets.as_bytes(rows))
+        _save(rows, theirs)
         print(f"Wrote {theirs}, with all that you had typed into it.")
     if entries:
-        with storage.replacing(received) as file:
-            file.write(sheets.as_bytes(listed))
+        _save(listed, received)
         book["-gradebook.csv"] = classbook.gradebook(entries, roster)
         book["-flags.csv"] = [("assignment", "where", "note"), *notes]
         others = {"-upload.csv": upload.table(entries, roster, column)} | feedback.pages(entries)
@@ -70,14 +71,23 @@ def grade(
     # Half a run must not take the place of a whole one.
     files = {end: sheets.as_bytes(rows) for end, rows in book.items()} | others
     paths = tables.write(out, files, replace=not stopped)
+    _report(paths, notes, skipped=len(book["-skipped.csv"]) - 1)
+    if stopped:
+        raise KeyboardInterrupt("Stopped. The marks so far are saved.")
+
+
+def _save(rows: Rows, path: Path) -> None:
+    with storage.replacing(path) as file:
+        file.write(sheets.as_bytes(rows))
+
+
+def _report(paths: dict[str, Path], notes: Rows, skipped: int) -> None:
     for path in dict.fromkeys(p if p.suffix == ".csv" else p.parent for p in paths.values()):
         print(f"Wrote {path}")
     for title, where, note in notes:
         print(f"For you alone: {title}, {where}. {note}")
-    if skipped := len(book["-skipped.csv"]) - 1:
+    if skipped:
         print(f"Files skipped: {skipped}. {paths['-skipped.csv'].name} gives each one's reason.")
-    if stopped:
-        raise KeyboardInterrupt("Stopped. The marks so far are saved.")
 
 
 def _mark_all(folder: Path, marker: Marker, workers: int) -> list[Marked]:

@@ -4,11 +4,20 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lessons_lib import sheets
+from lessons_lib.course.marking import tables
 from lessons_lib.course.marking.classbook import Entry, Rows
 from lessons_lib.course.marking.problems import plain
 from lessons_lib.course.marking.rosters import Roster
 
 COLUMNS = ["assignment", "ID", "file", "code"]
+
+
+def read(path: Path) -> list[list[str]]:
+    """The rows of the list as it was last saved."""
+    if not path.exists():
+        return []
+    tables.require_saved(path)
+    return sheets.read(path, COLUMNS).reindex(columns=COLUMNS, fill_value="").to_numpy().tolist()
 
 
 def table(found: Sequence[Entry], path: Path, roster: Roster) -> tuple[Rows, Rows]:
@@ -17,11 +26,7 @@ def table(found: Sequence[Entry], path: Path, roster: Roster) -> tuple[Rows, Row
     def place(title: str, student: str) -> tuple[str, str]:
         return title, roster.find(student) or plain(f"0{student}"[:100])
 
-    rows: dict[tuple[str, str], Sequence[str]] = {}
-    if path.exists():
-        for row in sheets.read(path, COLUMNS).reindex(columns=COLUMNS, fill_value="").to_numpy():
-            rows[place(*row[:2])] = list(row)
-
+    rows = {place(*row[:2]): row for row in read(path)}
     notes: Rows = []
     for entry in found:
         title = entry.assignment.title

@@ -20,6 +20,17 @@ def require_writable(out: Path) -> None:
         raise ValueError(f"Cannot write to the folder {out.parent}.")
 
 
+def require_saved(path: Path) -> None:
+    """Refuse to read a table back while what was typed into it may be somewhere else."""
+    for other in (path.with_suffix(end) for end in (".xlsx", ".xls", ".ods", ".numbers")):
+        if other.exists() and other.stat().st_mtime > path.stat().st_mtime:
+            raise ValueError(f"{other.name} is newer than {path.name}. Save it over that, as CSV.")
+    try:
+        path.open("r+b").close()
+    except OSError:
+        raise ValueError(f"{path.name} is open or read-only. Save it and close it.") from None
+
+
 def write(out: Path, files: Mapping[str, bytes], replace: bool = True) -> dict[str, Path]:
     """Write each file under the first name that loses nothing: marks…, marks-2…, marks-3…
 

@@ -1,12 +1,13 @@
 """The table of written answers. What the instructor types into it survives every later run."""
 
-import hashlib
 import re
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
 from lessons_lib import sheets
+from lessons_lib.course import notebooks
+from lessons_lib.course.marking import tables
 from lessons_lib.course.marking.classbook import Entry, Rows
 from lessons_lib.course.marking.problems import plain
 from lessons_lib.course.marking.rosters import Roster
@@ -22,13 +23,7 @@ def read(path: Path) -> list[Row]:
     """The rows of the table as it was last saved."""
     if not path.exists():
         return []
-    for other in (path.with_suffix(end) for end in (".xlsx", ".xls", ".ods", ".numbers")):
-        if other.exists() and other.stat().st_mtime > path.stat().st_mtime:
-            raise ValueError(f"{other.name} is newer than {path.name}. Save it over that, as CSV.")
-    try:
-        path.open("r+b").close()
-    except OSError:
-        raise ValueError(f"{path.name} is open or read-only. Save it and close it.") from None
+    tables.require_saved(path)
     rows = _rows(path)
     if rows and "key" not in rows[0]:  # 0.2.0 began a new table for each late submission
         for later in sorted(path.parent.glob(path.name.replace("-written", "-[0-9]-written"))):
@@ -134,4 +129,4 @@ def _row(entry: Entry, question: str, old: Row) -> Row:
 
 
 def _digest(text: str) -> str:
-    return "k" + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]
+    return "k" + notebooks.digest(text)  # the letter keeps a spreadsheet from making it a number
