@@ -9,6 +9,9 @@ def test_a_learner_starts_the_course_and_moves_a_control(tmp_path):
         run_all(page, address)
         status = page.locator(".widget-html [role=status]").first
         status.get_by_text("✓ Understood").wait_for()
+        # Run All focuses the last cell, perhaps late, which would take a key meant for a control.
+        page.get_by_text("Type a command and press Enter, or press Do it.").wait_for()
+        expect(page.locator(".jp-Cell.jp-mod-active")).to_be_focused()
 
         picture = page.locator("img.widget-image").first
         before = picture.get_attribute("src")
