@@ -21,6 +21,7 @@ from lessons_kit.checking.standin import Supervised
 from lessons_kit.solved import solution_text
 
 EXERCISES = edition.ours()
+STANDS_IN = "The reference stands in"
 _defined: dict[str, Exercise] = {}  # by the cells of a solved notebook, as they run
 _passed: dict[Function, Function] = {}  # each function that was right, as it stood at its check
 _chosen: dict[str, Function] = {}
@@ -78,7 +79,7 @@ def yours(*functions: Function | str) -> SimpleNamespace:
             reasons.append(f"`{exercise.name}` ({why}{where}{detail})")
     _tell(
         (f"Running your {', '.join(own)}. " if own else "")
-        + (f"The reference stands in for {', '.join(reasons)}." if reasons else "")
+        + (f"{STANDS_IN} for {', '.join(reasons)}." if reasons else "")
     )
     return SimpleNamespace(**_chosen)
 

@@ -200,3 +200,10 @@ def test_each_cells_gradients_match_nudges(cell):
 def test_bad_input_names_its_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+def test_a_speakers_two_stages_can_be_run_one_at_a_time():
+    speaker = speaking.Speaker(2, {"no": ("N", "OW"), "go": ("G", "OW")})
+    speaker.train(np.eye(2), ["go", "no"], 50, progress=False)
+    assert speaker.find_words([1, 0]) == ["go"]
+    assert speaker.find_sounds([1, 0]) == ["N", "OW"]

@@ -18,7 +18,7 @@ from lessons_lib.widgets.view import View
 
 pytest.importorskip("myst_nb", reason="The site's tools are not installed.")
 from tools import ROOT, build_site, needs
-from tools.website import assets, checks, in_browser, recording, running
+from tools.website import assets, checks, in_browser, lessons, recording, running
 
 # The contrast of each piece of text with what is behind it, as the WCAG define it
 CONTRASTS = """parts => parts.map(part => {
@@ -163,6 +163,19 @@ def test_a_page_says_where_its_pictures_stop(monkeypatch):
     assert notebook.cells[1].source == running.NOT_RUN
     skipped = [cell.source for cell in notebook.cells if "tags" in cell.metadata]
     assert skipped == sources[1:]
+
+
+def test_no_page_asks_for_keys_and_menus_that_only_a_notebook_has():
+    notebook_only = r"Shift \+ Enter|\*\*(Run|Kernel) |Run the (folded|next) cell"
+    before, after = [], []
+    for path in (ROOT / "notebooks").glob("*.ipynb"):
+        notebook = nbformat.read(path, as_version=4)
+        notebook.cells = [cell for cell in notebook.cells if cell.cell_type == "markdown"]
+        before += [cell.source for cell in notebook.cells]
+        after += [cell.source for cell in lessons.for_the_web(notebook, path.name, "").cells]
+    assert re.search(notebook_only, "\n".join(before))
+    assert [text for text in after if re.search(notebook_only, text)] == []
+    assert [each for each in lessons.REWORDED if not re.search(each, "\n".join(before))] == []
 
 
 def test_a_still_of_the_editor_has_its_messages(tmp_path, monkeypatch):

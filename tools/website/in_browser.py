@@ -125,12 +125,12 @@ def work(lessons: dict[str, str], typed: dict[str, dict[str, str]], choices: dic
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for lesson, content in lessons.items():
             notebook, answers = json.loads(content), dict(typed[lesson])
-            for cell in notebooks.cells(content.encode()):
-                text = answers.pop(cell.saved["id"], None)
+            for entry in notebook["cells"]:
+                text = answers.pop(entry["id"], None)
                 if text is not None:
+                    cell = notebooks.Cell("".join(entry["source"]), entry)
                     checks = [f"\n\n\ncheck({name})" for name in cell.exercises(course)]
                     filled = text.rstrip() + checks[0] if checks else f"*Your answer:* {text}"
-                    (entry,) = [c for c in notebook["cells"] if c["id"] == cell.saved["id"]]
                     entry["source"] = filled
             for own_id, text in answers.items():  # the lesson has lost these cells since
                 notebook["cells"].append(

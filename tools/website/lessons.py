@@ -10,6 +10,7 @@ from nbformat import NotebookNode
 
 from lessons_kit import edition, notebooks
 from lessons_kit.checking import saved
+from lessons_kit.exercises import STANDS_IN
 from tools.website.player import RECORDING, player
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -95,7 +96,7 @@ def _outputs(cell: NotebookNode, frames: str) -> list[NotebookNode]:
         data = output.get("data", {})
         was_widget = data.pop(WIDGET, None) is not None
         text = ""
-        if "The reference stands in" in data.get("text/html", ""):  # here it always does
+        if STANDS_IN in data.get("text/html", ""):  # here it always does
             continue
         if RECORDING in data:
             text = _veiled(cell.source, player(data[RECORDING], frames))
