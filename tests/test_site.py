@@ -6,10 +6,12 @@ The release check builds the whole. Here, most stills are only read against thei
 import inspect
 import re
 import shutil
+from contextlib import closing
 
 import nbformat
 import pytest
 from browser import chromium, expect, served
+from PIL import Image
 
 from lessons_lib import views
 from lessons_lib.pictures import acting, scenes
@@ -186,6 +188,20 @@ def test_a_still_of_the_editor_has_its_messages(tmp_path, monkeypatch):
     for frame, message in zip(frames[1:], ["Line 3", "2 meanings", "said alike"], strict=True):
         assert message in frame["text"]
     view.close()
+
+
+@pytest.mark.needs("praat")
+def test_synthetic_voices_stand_in_for_the_microphone(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    line = "Record: Female1 slowly says grab the red ring"
+    with closing(views.your_examples(line.split()[-4:])) as view:
+        assert "Saved" in recording.record(view, [line], tmp_path)["frames"][0]["text"]
+    with closing(views.your_voice("your examples")) as view:
+        made = recording.record(view, ["Record: Female1 says grab the ring"], tmp_path)
+    assert "understood “grab the ring”" in made["frames"][0]["text"]
+    assert "synthetic" in made["note"]
+    picture = Image.open(tmp_path / made["pictures"][0])
+    assert picture.convert("RGB").getpixel((0, 0)) == (255, 255, 255)
 
 
 class Widget:

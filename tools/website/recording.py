@@ -18,7 +18,9 @@ import numpy as np
 from PIL import Image
 
 from lessons_kit import storage
+from lessons_lib import speech
 from lessons_lib.widgets import controls
+from lessons_lib.widgets.recorder import Recorder as Microphone
 from lessons_lib.widgets.view import View, walk
 
 MOST_FRAMES = 140  # of one widget, before only the controls that the prose names are moved
@@ -57,6 +59,8 @@ class Recorder:
         name = hashlib.sha256(self.view.png()).hexdigest()[:16] + ".webp"
         if not (self.folder / name).exists():
             flat = Image.open(io.BytesIO(self.view.png())).quantize(256, Image.Quantize.FASTOCTREE)
+            # The palette averages pale colours, which would leave the background grey.
+            flat.putpalette([255 if level > 245 else level for level in flat.getpalette() or ()])
             with storage.replacing(self.folder / name) as file:
                 flat.save(file, "WEBP", lossless=True, method=1, quality=30)
         if name not in self.pictures:
@@ -177,6 +181,8 @@ def record(view: View, stills: list[str], folder: str) -> dict[str, Any]:
     recorder = Recorder(view, stills, Path(folder))
     if any(isinstance(part, widgets.Textarea) for part in recorder.parts):
         return _of_an_editor(recorder, stills)
+    if any(isinstance(part, Microphone) for part in recorder.parts):
+        return _of_a_microphone(recorder, stills)
     recorder.keep()
     for moves in ["", *stills]:
         for move in filter(None, moves.split("; ")):
@@ -211,6 +217,22 @@ def _of_an_editor(recorder: Recorder, stills: list[str]) -> dict[str, Any]:
         menu.value, recorder.view.description = moves, " ".join(text.split())
         recorder.keep()
     return recorder.recording()
+
+
+def _of_a_microphone(recorder: Recorder, stills: list[str]) -> dict[str, Any]:
+    """Synthetic voices speak into it. A still is "Record: VOICE [slowly] says WORDS"."""
+    (microphone,) = [part for part in recorder.parts if isinstance(part, Microphone)]
+    menu = controls.menu("Example", [still.removeprefix("Record: ") for still in stills])
+    recorder.controls = [menu]
+    for example in menu.options:
+        who, words = example.split(" says ")
+        speed = 110 if who.endswith(" slowly") else 160
+        menu.value, microphone.value = example, speech.say(words, who.split()[0], speed=speed).wav()
+        if recorder.view.error:
+            raise recorder.view.error
+        recorder.keep()
+    note = "These are recorded examples, in synthetic voices: use your own in JupyterLab."
+    return recorder.recording() | {"note": note}
 
 
 def _edited(text: str, edit: str) -> str:
