@@ -17,6 +17,7 @@ from lessons_lib.extensions import (
 )
 from lessons_lib.networks import units
 from lessons_lib.studies.attention import withheld_place
+from lessons_lib.studies.motion import mirrored
 
 
 def test_a_describer_learns_and_is_saved_whole(tmp_path):
@@ -127,6 +128,14 @@ def test_aligning_removes_a_films_place_and_keeps_its_motion():
     corner = motion.film("slash", "pipe", (1, 2), columns + 1)
     elsewhere = motion.film("slash", "pipe", (2, 3), columns + 5)
     assert np.array_equal(motion.aligned(elsewhere), corner)
+
+
+def test_a_mirrored_film_is_one_that_the_world_could_show_with_its_true_sentence():
+    films = motion.shoot(motion.steady_events()[-1:])
+    true = dict(zip(map(bytes, films.film), films.sentence, strict=True))
+    twins = mirrored(films)
+    assert [true[bytes(film)] for film in twins.film] == list(twins.sentence)
+    assert not any(map(np.array_equal, twins.film, films.film))
 
 
 @pytest.mark.parametrize(

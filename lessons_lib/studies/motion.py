@@ -37,21 +37,31 @@ def trial(seed: int, steps: int, each: int) -> Trial:
 
 
 def baselines(seed: int, each: int) -> Trial:
-    """Copy the sentence of the training film that shares most ink, as it is or after aligning."""
+    """Copy the sentence of the training film that shares most ink, with more and more help."""
     taught, test, spoiled = _improved_world(seed, each)
     films = pd.concat([test, spoiled], ignore_index=True)
     result = Trial()
-    preparations: dict[str, Callable[[Array], Array]] = {
-        "nearest film": np.asarray,
-        "nearest aligned film": motion.aligned,
-    }
-    for name, prepare in preparations.items():
-        known = np.array([prepare(film).ravel() for film in taught.film], np.float32)
+
+    def record(name: str, memory: pd.DataFrame, prepare: Callable[[Array], Array]) -> None:
+        known = np.array([prepare(film).ravel() for film in memory.film], np.float32)
         new = np.array([prepare(film).ravel() for film in films.film], np.float32)
         nearest = np.argmax(new @ known.T, axis=1)
-        films["said"] = list(taught.sentence.iloc[nearest])
+        films["said"] = list(memory.sentence.iloc[nearest])
         _score(result, name, films, len(test))
+
+    record("nearest film", taught, np.asarray)
+    record("nearest aligned film", taught, motion.aligned)
+    record("with mirror images", pd.concat([taught, mirrored(taught)]), motion.aligned)
     return result
+
+
+def mirrored(films: pd.DataFrame) -> pd.DataFrame:
+    """Each film as seen in a mirror, and its sentence. A mirror turns a slash into a backslash."""
+    twins = {"slash": "backslash", "backslash": "slash"}
+    sentences = [
+        " ".join(twins.get(word, word) for word in each.split()) for each in films.sentence
+    ]
+    return pd.DataFrame({"film": [film[:, :, ::-1] for film in films.film], "sentence": sentences})
 
 
 def _improved_world(seed: int, each: int) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
