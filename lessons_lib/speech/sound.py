@@ -109,8 +109,11 @@ def _decode(content: bytes, name: str) -> Sound:
     frames, seconds = [], 0.0
     # With no protocols, a playlist that is dressed as a recording can open nothing.
     options = {"protocol_whitelist": "none"}
+    # Before version 19, PyAV stops at a tag that is not UTF-8. From 19 on, it has no such argument.
+    is_old = int(av.__version__.split(".")[0]) < 19
+    tags: dict[str, Any] = {"metadata_errors": "ignore"} if is_old else {}
     try:
-        with av.open(io.BytesIO(content), "r", options=options, metadata_errors="ignore") as file:
+        with av.open(io.BytesIO(content), "r", options=options, **tags) as file:
             for packet in file.demux(audio=0):
                 with suppress(av.InvalidDataError):  # padding, or the tag between joined files
                     for frame in packet.decode():
