@@ -67,6 +67,8 @@ def test_the_syllabus_has_every_lesson():
         ("0.2.0", "how-to"),
         pytest.param("0.3.0", "reference", marks=pytest.mark.needs("praat")),
         ("0.3.0", "how-to"),
+        pytest.param("0.4.0", "reference", marks=pytest.mark.needs("praat")),
+        ("0.4.0", "how-to"),
     ],
 )
 def test_the_examples_in_each_releases_docs_still_run(version, page, tmp_path, monkeypatch):
