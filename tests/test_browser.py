@@ -17,9 +17,11 @@ def test_a_learner_starts_the_course_and_moves_a_control(tmp_path):
         status.get_by_text("✓ Understood").wait_for()
         page.get_by_text("Type a command and press Enter, or press Do it.").wait_for()
 
-        picture = page.locator("img.widget-image").first
+        # Widgets appear in no set order, so the page's first slider may be another cell's.
+        cell = page.locator(".jp-CodeCell", has_text="views.command(")
+        picture = cell.locator("img.widget-image")
         before = picture.get_attribute("src")
-        page.locator(".widget-slider .noUi-handle").first.press("ArrowLeft")
+        cell.locator(".widget-slider .noUi-handle").press("ArrowLeft")
         status.get_by_text("The maps after “red”").wait_for()
         expect(picture).not_to_have_attribute("src", before)
 
