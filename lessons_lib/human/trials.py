@@ -33,8 +33,7 @@ def answered(table: pd.DataFrame, theories: Iterable[Any], by: str | None) -> pd
         return table
     sample = table.copy()  # with the blanks filled in, to see which columns the models read
     for column in gappy:
-        filled = table[column].mask(_blank(table[column])).ffill().bfill()
-        sample[column] = filled if filled.isna().all() else _as_if_whole(filled, table[column])
+        sample[column] = _filled(table[column])
     people = [sample.iloc[rows] for _, rows in groups(sample, by)]
     landscapes = [Landscape(theory[0], theory[1], own) for theory in theories for own in people]
     read = [column for column in gappy if any(_reads(each, column) for each in landscapes)]
@@ -75,6 +74,16 @@ def _spaces(values: pd.Series) -> Array:
 
 def _blank(values: pd.Series) -> Array:
     return values.isna().to_numpy() | _spaces(values)
+
+
+def _filled(column: pd.Series) -> pd.Series:
+    """Each blank takes the value before it, or failing that the one after."""
+    blank = _blank(column)
+    if blank.all():
+        return column.mask(blank)
+    # By position, since pandas 2 warns when it fills a column of mixed types.
+    rows = pd.Series(np.where(blank, np.nan, np.arange(len(column)))).ffill().bfill()
+    return _as_if_whole(column.iloc[rows.to_numpy(int)].set_axis(column.index), column)
 
 
 def _as_if_whole(values: pd.Series, original: pd.Series) -> Any:
