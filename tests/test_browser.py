@@ -1,4 +1,5 @@
-from browser import chromium, course, expect, run_all
+import nbformat
+from browser import choose, chromium, course, expect, run_all
 
 
 def test_a_learner_starts_the_course_and_moves_a_control(tmp_path):
@@ -34,3 +35,27 @@ def test_a_learner_starts_the_course_and_moves_a_control(tmp_path):
 
         with course(tmp_path, "start") as again:  # a returning learner starts from home too
             assert "/lab/tree/Home.ipynb" in again
+
+
+def test_a_choice_reveals_the_picture_and_survives_a_restart(tmp_path):
+    (work := tmp_path / "my-work").mkdir()
+    code = "from lessons_lib import views\nviews.broadcasting().predict_first('a', 'Fits?', 'XY')"
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    cells = [nbformat.v4.new_code_cell(code)]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), work / "a.ipynb")
+    with chromium() as page, course(tmp_path, "start") as address:
+        run_all(page, address.replace("Home", "a"))
+        option, picture = (
+            page.get_by_role("button", name="Y", exact=True),
+            page.locator(".widget-image"),
+        )
+        expect(option).to_be_enabled()
+        expect(picture).to_have_count(0)
+        option.click()
+        expect(picture).to_be_visible()
+        choose(page, "Kernel", "Restart Kernel and Clear Outputs of All Cells…")
+        page.get_by_role("dialog").get_by_text("Restart", exact=True).click()
+        expect(picture).to_have_count(0)
+        run_all(page)
+        expect(picture).to_be_visible()
+        expect(page.get_by_text("You predicted: Y")).to_be_visible()

@@ -18,6 +18,7 @@ from lessons_lib.extensions import (
 from lessons_lib.networks import units
 from lessons_lib.studies.attention import withheld_place
 from lessons_lib.studies.motion import mirrored
+from lessons_lib.studies.systematicity import withheld_facts
 
 
 def test_a_describer_learns_and_is_saved_whole(tmp_path):
@@ -81,6 +82,18 @@ def test_a_cost_for_ink_makes_the_glyphs_fainter():
         for cost in (0, 50)
     )
     assert np.abs(costly.weights["glyph"]).sum() < np.abs(free.weights["glyph"]).sum() / 2
+
+
+def test_lesson_20s_network_draws_well_with_its_gates_open_and_some_others_do_not():
+    def needs_gates(seed):
+        taught, _ = attention.split(withheld_facts(seed))
+        model = attention.Imaginer(seed=seed).train(taught, progress=False)
+        with_gates = model.score(taught)
+        model.weights["gate bias"] += 100
+        return model.score(taught) < with_gates - 0.1
+
+    assert not needs_gates(0)
+    assert any(needs_gates(seed) for seed in range(1, 30))
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -6,7 +6,6 @@ from pathlib import Path
 import ipywidgets as widgets
 import nbformat
 import pytest
-from browser import choose, chromium, course, expect, run_all
 
 from lessons_kit import notebooks, solved
 from lessons_lib import views
@@ -89,27 +88,3 @@ def test_a_lesson_starts_with_three_questions_whose_answers_are_folded_away(path
     assert cell.metadata.jupyter.source_hidden
     asked = eval(cell.source, {"views": views}).questions
     assert [len(set(replies.values())) for replies in asked.values()] == [3, 3, 3]
-
-
-def test_in_a_browser_a_choice_reveals_the_picture_and_survives_a_restart(tmp_path):
-    (work := tmp_path / "my-work").mkdir()
-    code = "from lessons_lib import views\nviews.broadcasting().predict_first('a', 'Fits?', 'XY')"
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    cells = [nbformat.v4.new_code_cell(code)]
-    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), work / "a.ipynb")
-    with chromium() as page, course(tmp_path, "start") as address:
-        run_all(page, address.replace("Home", "a"))
-        option, picture = (
-            page.get_by_role("button", name="Y", exact=True),
-            page.locator(".widget-image"),
-        )
-        expect(option).to_be_enabled()
-        expect(picture).to_have_count(0)
-        option.click()
-        expect(picture).to_be_visible()
-        choose(page, "Kernel", "Restart Kernel and Clear Outputs of All Cells…")
-        page.get_by_role("dialog").get_by_text("Restart", exact=True).click()
-        expect(picture).to_have_count(0)
-        run_all(page)
-        expect(picture).to_be_visible()
-        expect(page.get_by_text("You predicted: Y")).to_be_visible()

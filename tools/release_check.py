@@ -23,7 +23,7 @@ from tools import ROOT, windows
 UV = [sys.executable, "-m", "uv"]
 TEST_TOOLS = ["nbval", "openpyxl", "playwright", "psutil", "pytest", "pytest-xdist"]
 BROWSER = ["test_browser.py", "test_demos.py"]
-SERVING = [*BROWSER, "test_presses.py", "test_questions.py", "test_recorder.py", "test_servers.py"]
+SERVING = [*BROWSER, "test_presses.py", "test_recorder.py", "test_servers.py"]
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 PYTHONS = [f"3.{minor}" for minor in range(OLDEST[1], NEWEST[1] + 1)]
 SYSTEMS = ["pc-windows-msvc", "apple-darwin", "manylinux_2_28"]
