@@ -89,6 +89,15 @@ def test_aligned_equations_and_svg_figures_reach_the_page(tmp_path):
         assert page.locator("img").evaluate("picture => picture.naturalWidth") == 9
 
 
+def test_the_bars_of_a_squared_norm_are_of_one_height(tmp_path):
+    cell = nbformat.v4.new_markdown_cell(r"$$\lVert \vec x_p - \vec x \rVert^2$$")
+    cell.metadata["slideshow"] = {"slide_type": "slide"}
+    with chromium() as page:
+        page.set_content(slides.deck(nbformat.v4.new_notebook(cells=[cell]), tmp_path, tmp_path))
+        left, right = (bar.bounding_box()["height"] for bar in page.get_by_text("‖").all())
+    assert left == right
+
+
 def test_an_instructor_has_slides_of_their_own(tmp_path):
     source = shutil.copytree(ROOT / "docs" / "example-course", tmp_path / "my-course")
     assert main(["build", str(source), "--out", str(tmp_path / "release")]) == 0

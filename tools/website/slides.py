@@ -27,6 +27,7 @@ def _mathml(latex: str, display: str) -> str:
     latex = re.sub(r"\\begin\{(align(ed)?|split)\*?\}", r"\\begin{array}{rl}", latex)
     latex = re.sub(r"\\end\{(align(ed)?|split)\*?\}", r"\\end{array}", latex)
     latex = re.sub(r"\\(begin|end)\{equation\*?\}", "", latex)
+    latex = re.sub(r"\\[lr]Vert", r"\\|", latex)  # or a norm's two bars differ in height
     return convert(re.sub(r"\\ln\b", r"\\,\\ln\\,", latex), display=display)
 
 
