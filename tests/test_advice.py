@@ -42,3 +42,16 @@ def test_every_stage_helps_far_more_often_than_it_misleads():
         assert counts["helps"] > 3 * counts["misleads"], stage
     wrong = sum(not answer["right"] for answer in CORPUS)
     assert sum(counts["helps"] for counts in tally.values()) > 0.65 * wrong
+
+
+def test_a_crash_is_told_in_a_whole_sentence_and_traced_to_its_slip():
+    def by_what_was_said(true, said):
+        results = {}
+        for right, given in zip(true, said, strict=True):
+            results.setdefault(given.split()[1], []).append(given == right)
+        return {verb: sum(each) / len(each) for verb, each in results.items()}
+
+    verdict = judge(EXERCISES["score_by_verb"], by_what_was_said)
+    assert verdict.advice.startswith("Take the verb from the true sentence.")
+    verdict = judge(EXERCISES["score_by_verb"], lambda true, said: [][0])
+    assert verdict.message.endswith("list index out of range.")

@@ -211,7 +211,8 @@ def _complaint(error: BaseException, function: Function) -> tuple[str, str]:
     own = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
     where = f" at `{own[-1].line}`" if own and own[-1].line else ""
     kind, text = type(error).__name__, str(error)[:300].strip()
-    return f"Your function raised {kind}{where}: {text}", explanation(f"{kind}: {text}")
+    stop = "." if text[-1:].isalnum() else ""  # in plain text, the advice follows on the same line
+    return f"Your function raised {kind}{where}: {text}{stop}", explanation(f"{kind}: {text}")
 
 
 def explanation(complaint: str) -> str:

@@ -54,10 +54,8 @@ def launching(model: Describer) -> View:
             drawing.shade(ax, frame, 1)
         said = model.say(np.stack(motion.shoot([(event, "", columns)], each=100).film))
         counts = {verb: sum(verb in words for words in said) for verb in motion.VERBS}
-        tally = ", ".join(f"“{verb}” of {count}" for verb, count in counts.items() if count)
-        return (
-            f"Given 100 such films, with various objects and places, it says {tally or 'no verb'}."
-        )
+        tally = ", ".join(f"“{verb}” for {count}" for verb, count in counts.items() if count)
+        return f"Of 100 such films, with various objects and places, it says {tally or 'no verb'}."
 
     space = controls.slider("empty columns at the push", 0, 0, 3)
     return View(figure, draw, event=controls.menu("Event", PROBES), space=space)
