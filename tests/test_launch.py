@@ -38,8 +38,9 @@ def tmp_path():
 
 
 @pytest.fixture
-def launch(tmp_path):
+def launch(tmp_path, monkeypatch):
     """The launcher of a stand-in course. It lists its installations instead of making them."""
+    monkeypatch.delenv("PYTHONPATH", raising=False)  # as its `main` does
     root = tmp_path / "course"
     for folder in ("tools", "lessons_lib/course/cli"):
         (root / folder).mkdir(parents=True)

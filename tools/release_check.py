@@ -32,7 +32,8 @@ REPLACED = {"0.2.0": ["16", "17", "18", "19", "21"], "0.3.0": ["21"]}  # as the 
 
 
 def run(*command: object, cwd: Path, scripts: Path | None = None) -> None:
-    env = {name: value for name, value in os.environ.items() if name != "VIRTUAL_ENV"}
+    elsewhere = ("VIRTUAL_ENV", "PYTHONPATH")  # either could lead out of the clone
+    env = {name: value for name, value in os.environ.items() if name not in elsewhere}
     if scripts:
         env["PATH"] = f"{scripts}{os.pathsep}{env['PATH']}"
     subprocess.run([str(part) for part in command], cwd=cwd, env=env, check=True)
