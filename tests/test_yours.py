@@ -126,6 +126,52 @@ def test_one_huge_call_of_loops_is_cut_short_unless_ours_loops_too(told, monkeyp
     assert "reference" not in told[-1]
 
 
+@pytest.mark.parametrize("patience", [-1, np.inf])  # whether or not its speed has been compared
+def test_a_huge_call_is_cut_short_after_small_ones_too(told, monkeypatch, patience):
+    monkeypatch.setattr(standin, "MOST_LINES", 1_000)
+    monkeypatch.setattr(standin, "PATIENCE", patience)
+    monkeypatch.setattr(standin, "SLOW", np.inf)
+    mine = yours(overlap_that("return -sum(1 for _ in a) if len(a) > 999 else a @ b"))
+    small, huge = np.ones(1_000), np.ones(100_000)
+    assert mine.overlap(small, small) == -1_000
+    assert mine.overlap(a=huge, b=huge) == 100_000 and "too many steps" in told[-1]
+
+
+def test_a_huge_call_that_is_given_a_function_is_cut_short(told, monkeypatch):
+    monkeypatch.setattr(standin, "MOST_LINES", 1_000)
+    exercise = EXERCISES["read_out"]
+    w, states, f = exercise.cases[-1]
+    many = np.tile(states, (1, 1 + standin.LARGE // states.size, 1))
+    yours(loops.read_out).read_out(w, many, f)
+    assert "too many steps" in told[-1]
+
+
+def test_watching_a_huge_call_leaves_its_generator_alone(told):
+    exercise, values = EXERCISES["shuffle_test"], np.arange(200_000.0)
+    mine = yours(exercise.written(exercise.answer.source))
+    watched, plain = np.random.default_rng(0), np.random.default_rng(0)
+    mine.shuffle_test(values, np.ptp, watched.permutation, 2)
+    exercise.reference(values, np.ptp, plain.permutation, 2)
+    assert watched.random() == plain.random()
+
+
+def test_a_slow_call_is_not_repeated_to_time_it(told, monkeypatch):
+    def looping(a, b):
+        total = sum(x * y for x, y in zip(a, b, strict=True))
+        finished.append(total)
+        return total
+
+    finished, ones = [], np.ones(5_000)
+    supervised = standin.Supervised(EXERCISES["overlap"], looping, told.append)
+    monkeypatch.setattr(standin, "PATIENCE", np.inf)
+    for _ in range(4):
+        supervised(ones, ones)
+    monkeypatch.setattr(standin, "PATIENCE", -1)  # as if every call took too long
+    monkeypatch.setattr(standin, "SLOW", 0)
+    supervised(ones, ones)
+    assert len(finished) == 4 + 1
+
+
 def test_a_function_that_fails_in_an_experiment_hands_over(told):
     mine = yours(overlap_that("return 1 / 0 if len(a) == 50 else a @ b"))
     assert mine.overlap(np.ones(50), np.ones(50)) == 50

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from copy import deepcopy
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -28,14 +29,16 @@ class Supervised:
         self.__name__ = exercise.name
         self.template = exercise.reference(*deepcopy(exercise.cases[-1]))
         self.calls, self.seconds, self.timed = 0, 0.0, exercise.whole_run
+        self.whole_run = exercise.whole_run
+        self.largest = -1  # the size of the largest array so far, so that any first call has grown
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
-        if self.seconds > PATIENCE and not self.timed:
+        # A single call of loops within loops could take minutes, so a new large size is watched.
+        watched = self._grown([*arguments, *named.values()]) and self._large(arguments, named)
+        if self.seconds > PATIENCE and not (self.timed or watched):
             self._compare_speed(arguments, named)
         if self.function is self.reference:
             return self.reference(*arguments, **named)
-        # A single call of loops within loops could take minutes, so a large first one is watched.
-        watched = not (self.calls or self.timed) and self._large(arguments, named)
         start = time.thread_time()
         try:
             with (
@@ -55,11 +58,21 @@ class Supervised:
         self.seconds += time.thread_time() - start
         return result
 
+    def _grown(self, given: list[Any]) -> bool:
+        """Is this the first call, or has it an array over twice the size of any before?"""
+        if self.whole_run or self.function is self.reference:
+            return False
+        size = max([each.size for each in given if isinstance(each, np.ndarray)], default=0)
+        before, self.largest = self.largest, max(self.largest, size)
+        return size > 2 * before
+
     def _large(self, arguments: tuple[Any, ...], named: dict[str, Any]) -> bool:
         """Is this much work, of a kind that the reference does in few lines?"""
-        if bulk(arguments) > LARGE and not any(map(callable, arguments)):
-            with quietly(), suppress(Exception, TooLong), counting(LARGE):
-                self.reference(*arguments, **named)
+        if bulk([arguments, named]) > LARGE:
+            with quietly(), suppress(Exception, TooLong):
+                trial = _trial(self.reference, arguments, named)
+                with counting(LARGE):
+                    trial()
                 return True
         return False
 
@@ -70,11 +83,12 @@ class Supervised:
         def best(function: Function, tries: int) -> float:
             times = []
             for _ in range(tries):
-                # A check has shown that data is left alone, but a function may hold a generator.
-                given = [deepcopy(each) if callable(each) else each for each in arguments]
+                trial = _trial(function, arguments, named)
                 start = time.perf_counter()
-                function(*given, **named)
+                trial()
                 times.append(time.perf_counter() - start)
+                if sum(times) > PATIENCE:  # long enough to be timed well
+                    break
             return min(times)
 
         with quietly(), suppress(Exception, TooLong):  # the real call will report any error
@@ -95,3 +109,14 @@ class Supervised:
     def _hand_over(self, reason: str) -> None:
         self.function, self.timed = self.reference, True
         self.tell(f"Your `{self.name}` {reason} The reference does the rest.")
+
+
+def _trial(function: Function, arguments: tuple[Any, ...], named: dict[str, Any]) -> Function:
+    """The call, ready to be made without changing what the real one will find."""
+
+    def spare(each: Any) -> Any:
+        # A check has shown that data is left alone, but a function may hold a generator.
+        return deepcopy(each) if callable(each) else each
+
+    spares = {name: spare(each) for name, each in named.items()}
+    return partial(function, *map(spare, arguments), **spares)
